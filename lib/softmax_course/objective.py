@@ -1,0 +1,53 @@
+"""What descent needs to know about the function that it minimises."""
+
+from collections.abc import Callable
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[np.float64]
+
+
+class Objective(Protocol):
+    """A function to minimise. It may also offer `at(weights)`, returning its own kind of Point."""
+
+    def value(self, weights: Array, /) -> float: ...
+    def gradient(self, weights: Array, /) -> Array: ...
+
+
+class Point:
+    """An objective at one place: its `weights`, `value` and, when first asked for, `gradient`."""
+
+    _gradient: Array | None = None
+
+    def __init__(self, objective: Any, weights: Array) -> None:
+        self.objective, self.weights = objective, weights
+        self.value = float(objective.value(weights))
+
+    @property
+    def gradient(self) -> Array:
+        if self._gradient is None:
+            self._gradient = self.differentiate()
+        return self._gradient
+
+    def differentiate(self) -> Array:
+        return np.array(self.objective.gradient(self.weights), dtype=float)
+
+    def along(self, direction: Array) -> Callable[[float], "Point"]:
+        """The line through this point, as a function of the step t."""
+        return lambda t: Point(self.objective, self.weights + t * direction)
+
+
+def gradient_error(objective: Objective, weights: Array, h: float = 1e-5) -> float:
+    """The relative distance between the objective's gradient and central differences of width h."""
+    weights = np.asarray(weights, dtype=float)
+    estimate = np.empty_like(weights)
+    for index in np.ndindex(weights.shape):
+        nudge = np.zeros_like(weights)
+        nudge[index] = h
+        rise = objective.value(weights + nudge) - objective.value(weights - nudge)
+        estimate[index] = rise / (2 * h)
+    claimed = objective.gradient(weights)
+    size = max(np.linalg.norm(claimed), np.linalg.norm(estimate), np.finfo(float).tiny)
+    return float(np.linalg.norm(claimed - estimate) / size)

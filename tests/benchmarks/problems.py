@@ -1,0 +1,52 @@
+"""The problems on which the estimator races scikit-learn: name -> () -> (X, y, C)."""
+
+import gzip
+import os
+from pathlib import Path
+
+import numpy as np
+from sklearn.datasets import load_breast_cancer, load_digits, load_iris, load_wine
+
+FASHION = Path(os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mnist"))
+
+
+def digits(C, scaled=True):
+    X, y = load_digits(return_X_y=True)
+    return (X - 8) / 16 if scaled else X, y, C
+
+
+def correlated(n, d, classes, seed=0, rho=0.9):
+    """Features with correlation rho^|i-j|, and labels drawn from a softmax model of them."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, d))
+    for j in range(1, d):
+        X[:, j] = rho * X[:, j - 1] + np.sqrt(1 - rho**2) * X[:, j]
+    logits = X @ rng.normal(size=(d, classes)) * 3 / np.sqrt(d)
+    return X, (logits + rng.gumbel(size=logits.shape)).argmax(axis=1), 1.0
+
+
+def fashion(n):
+    def read(name, header):
+        return np.frombuffer(gzip.decompress((FASHION / name).read_bytes()), np.uint8)[header:]
+
+    images = read("train-images-idx3-ubyte.gz", 16).reshape(-1, 784)
+    return images[:n] / 255, read("train-labels-idx1-ubyte.gz", 8)[:n].astype(int), 1.0
+
+
+PROBLEMS = {
+    "digits, scaled, C=1": lambda: digits(1.0),
+    "digits, scaled, C=100": lambda: digits(100.0),
+    "digits, raw": lambda: digits(1.0, scaled=False),
+    "wine, raw": lambda: (*load_wine(return_X_y=True), 1.0),
+    "correlated": lambda: correlated(20_000, 100, 10),
+    "Fashion-MNIST": lambda: fashion(10_000),
+}
+
+OTHERS = {
+    "iris": lambda: (*load_iris(return_X_y=True), 1.0),
+    "breast cancer, raw": lambda: (*load_breast_cancer(return_X_y=True), 1.0),
+    "two classes": lambda: correlated(50_000, 50, 2, seed=1),
+    "fifty classes": lambda: correlated(5_000, 40, 50, seed=2),
+    "uncorrelated": lambda: correlated(10_000, 300, 5, seed=3, rho=0.0),
+    "wide": lambda: correlated(500, 20_000, 4, seed=4),
+}

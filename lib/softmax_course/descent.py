@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
-from .directions import Direction, Steepest
+from .directions import Direction, steepest
 from .inputs import require
 from .objective import Array, Objective, Point
 from .steps import Armijo, StepRule
@@ -60,7 +60,7 @@ def descend(
     objective: Objective,
     step: StepRule | None = None,
     *,
-    direction: Direction | None = None,
+    direction: Direction = steepest,
     start: ArrayLike | None = None,
     max_iter: int = 1000,
     tol: float = 1e-10,
@@ -71,7 +71,7 @@ def descend(
     """Minimise `objective`, which needs only `value` and `gradient`, and return the `Run`.
 
     :param step: the step rule. By default the one that suits the direction, or else `Armijo()`.
-    :param direction: a function from a point to a direction; by default `Steepest()`. Each run
+    :param direction: a function from a point to a direction; by default `steepest`. Each run
         works on its own copy, so a direction with a memory can be passed again.
     :param start: the first iterate; by default zeros of `objective.shape`.
     :param tol: converge when the decrement -gᵀd is below tol·(loss + 1e-6). 0 turns that test off.
@@ -81,7 +81,7 @@ def descend(
     """
     require(max_iter >= 0, f"max_iter must not be negative, not {max_iter}")
     require(tol >= 0, f"tol must not be negative, not {tol}")
-    choose: Direction = deepcopy(direction) if direction else Steepest()
+    choose = deepcopy(direction)
     rule = step or getattr(choose, "step", None) or Armijo()
     require(callable(rule), f"step must be a rule such as Constant({rule}) or Armijo()")
     losses, validation_losses, steps, evaluations = [], [], [], [1]

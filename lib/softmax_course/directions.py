@@ -1,6 +1,7 @@
 """Directions: which way to go from a point. Each is a function from a Point to an array."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -12,21 +13,16 @@ from .objective import Array, Point
 from .steps import Armijo
 
 Direction: TypeAlias = Callable[[Point], Array]
-Preconditioner: TypeAlias = Callable[[Point, Array], Array]  # (point, v) -> about H⁻¹v
+Solver: TypeAlias = Callable[[Array], Array]  # v -> about H⁻¹v, with the weights flattened
+Preconditioner: TypeAlias = Callable[[Point, int], Solver]
 
 # Newton-like directions have the right length already: try it first, and do not reject it.
 UNIT_STEP = Armijo(initial=1.0, c=1e-4, warm_start=False)
 
 
-class Steepest:
-    """d = -g, or -M⁻¹g with a preconditioner."""
-
-    def __init__(self, preconditioner: Preconditioner | None = None) -> None:
-        self.preconditioner = preconditioner
-
-    def __call__(self, point: Point) -> Array:
-        g = point.gradient
-        return -(self.preconditioner(point, g) if self.preconditioner else g)
+def steepest(point: Point) -> Array:
+    """d = -g."""
+    return -point.gradient
 
 
 class Momentum:
@@ -67,56 +63,46 @@ class Newton:
 class LBFGS:
     """d = -Bg, where B mimics H⁻¹ on the last `memory` moves s and changes of gradient u.
 
-    B starts from the preconditioner, or the identity, scaled to fit the latest pair.
+    B starts from a multiple of the identity, or from `preconditioner(point, iteration)`, a
+    function v -> about H⁻¹v. That is rebuilt, and the memory cleared, at iterations 0, 3, 9, 27...
     """
 
     step = UNIT_STEP
 
     def __init__(self, memory: int = 20, preconditioner: Preconditioner | None = None) -> None:
         require(memory >= 1, f"memory must be at least 1, not {memory}")
-        self.memory, self.preconditioner = memory, preconditioner or (lambda point, v: v)
-        self.last: Point | None = None
+        self.memory, self.preconditioner = memory, preconditioner
+        self.iteration = self.due = 0
+        self.initial: Solver = np.copy
 
     def __call__(self, point: Point) -> Array:
-        g = point.gradient
-        if self.last is None:
-            self.pairs = Pairs(self.memory, g.size)
+        w, g = point.weights.ravel(), point.gradient.ravel()
+        if self.iteration == self.due:
+            self.S = self.U = np.empty((0, len(g)))
+            if self.preconditioner:
+                self.initial = np.copy  # frees the old one before the new one is built
+                self.initial = self.preconditioner(point, self.iteration)
+                self.due = max(3, 3 * self.due)
         else:
-            self.pairs.add(point.weights - self.last.weights, g - self.last.gradient)
-        self.last = point
+            self.remember(w - self.w, g - self.g)
+        self.w, self.g, self.iteration = w, g, self.iteration + 1
+        return -two_loop(g, self.S, self.U, self.initial).reshape(point.weights.shape)
 
-        def precondition(v: Array) -> Array:
-            return self.preconditioner(point, v.reshape(g.shape)).ravel()
+    def remember(self, s: Array, u: Array) -> None:
+        if s @ u > 0:
+            self.S = np.concatenate([self.S, [s]])[-self.memory :]
+            self.U = np.concatenate([self.U, [u]])[-self.memory :]
+            if not self.preconditioner:
+                self.initial = partial(np.multiply, s @ u / (u @ u))
+        else:  # no positive definite B fits this pair: start afresh
+            self.S = self.U = self.S[:0]
 
-        return -self.pairs.solve(g.ravel(), precondition).reshape(g.shape)
 
-
-class Pairs:
-    """The memory of L-BFGS: moves as rows of S, changes of gradient as rows of U."""
-
-    def __init__(self, memory: int, size: int) -> None:
-        self.S, self.U = np.empty((2, memory, size))  # a new pair overwrites the oldest
-        self.SU = np.zeros((memory, memory))  # S Uᵀ, wherever the s is no newer than the u
-        self.count = 0
-
-    def add(self, s: Array, u: Array) -> None:
-        if not np.vdot(s, u) > 0:  # no positive definite B fits this pair: start afresh
-            self.count = 0
-            return
-        row = self.count % len(self.S)
-        self.S[row], self.U[row] = s.ravel(), u.ravel()
-        self.count += 1
-        self.SU[: self.count, row] = self.S[: self.count] @ self.U[row]
-
-    def solve(self, g: Array, precondition: Callable[[Array], Array]) -> Array:
-        """Bg by the two-loop recursion. Each loop is a substitution in the triangle R."""
-        if not self.count:
-            return precondition(g)
-        S, U = self.S[: self.count], self.U[: self.count]
-        by_age = np.arange(self.count - len(S), self.count) % len(S)
-        R, newest = self.SU.take(by_age, 0).take(by_age, 1), U[by_age[-1]]
-        alpha, beta = np.empty((2, len(S)))
-        alpha[by_age] = dtrsv(R, (S @ g)[by_age])
-        r = precondition(g - alpha @ U) * (R[-1, -1] / (newest @ precondition(newest)))
-        beta[by_age] = dtrsv(R, (self.SU.diagonal()[: len(S)] * alpha - U @ r)[by_age], trans=1)
-        return r + beta @ S
+def two_loop(g: Array, S: Array, U: Array, initial: Solver) -> Array:
+    """Bg, for pairs in the rows of S and U, oldest first. Each loop is one triangular solve."""
+    if not len(S):
+        return initial(g)
+    R = S @ U.T  # dtrsv reads the upper triangle alone
+    alpha = dtrsv(R, S @ g)
+    r = initial(g - alpha @ U)
+    return r + dtrsv(R, R.diagonal() * alpha - U @ r, trans=1) @ S

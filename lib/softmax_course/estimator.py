@@ -17,8 +17,11 @@ from .directions import LBFGS
 from .inputs import as_weights, require
 from .model import SoftmaxLoss, softmax
 from .objective import Array
-from .preconditioner import NARROW, ClassBlocks
+from .preconditioner import NARROW, class_blocks
+from .steps import Armijo
 
+# With c = 1/4 a step that overshoots the line's minimum by more than half is cut back.
+STEP = Armijo(initial=1.0, c=0.25, warm_start=False)
 REASONS = {
     "max_iter": "it reached max_iter={max_iter}. Raise max_iter, or lower C",
     "stalled": "rounding error hides any further decrease. Raise tol, or lower C",
@@ -43,7 +46,7 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
         C: float = 1.0,
         *,
         class_weight: dict[Any, float] | str | None = None,
-        tol: float = 1e-7,
+        tol: float = 2e-8,
         max_iter: int = 5000,
     ) -> None:
         self.C, self.class_weight, self.tol, self.max_iter = C, class_weight, tol, max_iter
@@ -52,7 +55,8 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
         """Fit the model to the rows of X and their labels y."""
         require(self.C > 0, f"C must be positive, not {self.C}")
         features, y = validate_data(self, X, y, dtype=[np.float64, np.float32])
-        check_classification_targets(y)
+        if y.dtype.kind not in "biuU":  # these are always labels, and the check is slow
+            check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
         binary = len(self.classes_) == 2
         require(len(self.classes_) > 1, "y holds only one class; fitting needs at least two")
@@ -66,9 +70,9 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
         l2 = (2 if binary else 1) / (self.C * as_weights(weights, len(labels)).sum())
         loss = SoftmaxLoss(features, labels, l2, sample_weight=weights, centre=True)
         # Diagonal blocks give a rougher decrement, so where they may be in use, ask for more.
-        tol = self.tol if self.n_features_in_ <= NARROW else self.tol / 50
-        direction = LBFGS(preconditioner=ClassBlocks())
-        run = descend(loss, direction=direction, tol=tol, max_iter=self.max_iter, progress=False)
+        tol = self.tol if self.n_features_in_ <= NARROW else self.tol / 10
+        direction = LBFGS(memory=10, preconditioner=class_blocks)
+        run = descend(loss, STEP, direction=direction, tol=tol, max_iter=self.max_iter, progress=False)
         if run.status != "converged":
             reason = REASONS[run.status].format(max_iter=self.max_iter)
             message = f"SoftmaxRegression did not converge: {reason}."

@@ -1,0 +1,29 @@
+"""How far to trust an error rate."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import bdtr, ndtri
+
+from .inputs import require
+
+
+def wilson_interval(errors: int, n: int, confidence: float = 0.95) -> tuple[float, float]:
+    """The error rates that are compatible with `errors` mistakes in `n` independent trials."""
+    require(n > 0 and 0 <= errors <= n, f"cannot make {errors} errors in {n} trials")
+    require(0 < confidence < 1, f"confidence must lie strictly between 0 and 1, not {confidence}")
+    z = float(ndtri((1 + confidence) / 2))
+    middle = errors + z**2 / 2
+    reach = z * (errors * (n - errors) / n + z**2 / 4) ** 0.5
+    return max(0.0, (middle - reach) / (n + z**2)), min(1.0, (middle + reach) / (n + z**2))
+
+
+def paired_test(wrong_a: ArrayLike, wrong_b: ArrayLike) -> tuple[int, int, float]:
+    """McNemar's exact test, from where each of two models is wrong on the same images.
+
+    Returns how many images only the first gets wrong, how many only the second, and the p-value.
+    """
+    a, b = np.asarray(wrong_a), np.asarray(wrong_b)
+    require(a.shape == b.shape, f"the two records differ in shape: {a.shape} and {b.shape}")
+    require(np.isin([a, b], [0, 1]).all(), "pass where each model is wrong: predicted != y")
+    only_a, only_b = int((a > b).sum()), int((b > a).sum())
+    return only_a, only_b, min(1.0, 2 * float(bdtr(min(only_a, only_b), only_a + only_b, 0.5)))

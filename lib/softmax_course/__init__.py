@@ -1,7 +1,9 @@
-from .descent import *
-from .directions import *
-from .model import *
-from .steps import *
-from .objective import *
-from .estimator import *
-from .preconditioner import *
+"""Softmax Course's library. Read it in this order: model, steps, descent, directions, estimator.
+
+The public names are listed in `__init__.pyi`. Each is imported when it is first used, so that
+the mathematics does not wait for scikit-learn or the picture decoders.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -33,7 +33,9 @@ class Run:
     losses: Array  #: The loss at each iterate.
     validation_losses: Array  #: The validation loss at each iterate; empty if there is none.
     steps: Array  #: The accepted steps; steps[k] leads from iterate k to iterate k + 1.
-    evaluations: NDArray[np.int_]  #: How often the loss had been evaluated on reaching each iterate.
+    evaluations: NDArray[
+        np.int_
+    ]  #: How often the loss had been evaluated on reaching each iterate.
     status: Status  #: "converged", "max_iter", "stalled" or "diverged".
 
     def __repr__(self) -> str:
@@ -81,8 +83,10 @@ def descend(
     """
     require(max_iter >= 0, f"max_iter must not be negative, not {max_iter}")
     require(tol >= 0, f"tol must not be negative, not {tol}")
+    if isinstance(direction, type):
+        raise ValueError(f"direction must be an instance: write {direction.__name__}()")
     choose = deepcopy(direction)
-    rule = step or getattr(choose, "step", None) or Armijo()
+    rule = getattr(choose, "step", Armijo()) if step is None else step
     require(callable(rule), f"step must be a rule such as Constant({rule}) or Armijo()")
     losses, validation_losses, steps, evaluations = [], [], [], [1]
     lowest, best_iteration = np.inf, 0

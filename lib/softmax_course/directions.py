@@ -51,7 +51,7 @@ class Newton:
         g = point.gradient
         H = np.atleast_2d(point.objective.hessian(point.weights))
         size = np.abs(H.diagonal())
-        for shift in np.logspace(-12, 12, 13):
+        for shift in np.logspace(-12, 12, 50):
             try:
                 factor = cho_factor(H + np.diag(shift * np.where(size > 0, size, 1)))
                 return -cho_solve(factor, g.ravel()).reshape(g.shape)
@@ -74,6 +74,7 @@ class LBFGS:
         self.memory, self.preconditioner = memory, preconditioner
         self.iteration = self.due = 0
         self.initial: Solver = np.copy
+        self.w = self.g = np.empty(0)  # the previous weights and gradient
 
     def __call__(self, point: Point) -> Array:
         w, g = point.weights.ravel(), point.gradient.ravel()

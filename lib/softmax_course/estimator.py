@@ -55,7 +55,7 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
         """Fit the model to the rows of X and their labels y."""
         require(self.C > 0, f"C must be positive, not {self.C}")
         features, y = validate_data(self, X, y, dtype=[np.float64, np.float32])
-        if y.dtype.kind not in "biuU":  # these are always labels, and the check is slow
+        if np.asarray(y).dtype.kind not in "biuU":  # these are always labels, and the check is slow
             check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
         binary = len(self.classes_) == 2
@@ -63,16 +63,21 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
 
         weights = as_weights(sample_weight, len(labels))
         if self.class_weight is not None:
-            weights = weights * compute_class_weight(
-                self.class_weight, classes=self.classes_, y=y, sample_weight=weights
-            )[labels]
+            weights = (
+                weights
+                * compute_class_weight(
+                    self.class_weight, classes=self.classes_, y=y, sample_weight=weights
+                )[labels]
+            )
         # Two classes share one w = W₁ - W₀ with W₀ = -W₁, so ‖W‖² is only half of ‖w‖².
         l2 = (2 if binary else 1) / (self.C * as_weights(weights, len(labels)).sum())
         loss = SoftmaxLoss(features, labels, l2, sample_weight=weights, centre=True)
         # Diagonal blocks give a rougher decrement, so where they may be in use, ask for more.
         tol = self.tol if self.n_features_in_ <= NARROW else self.tol / 10
         direction = LBFGS(memory=10, preconditioner=class_blocks)
-        run = descend(loss, STEP, direction=direction, tol=tol, max_iter=self.max_iter, progress=False)
+        run = descend(
+            loss, STEP, direction=direction, tol=tol, max_iter=self.max_iter, progress=False
+        )
         if run.status != "converged":
             reason = REASONS[run.status].format(max_iter=self.max_iter)
             message = f"SoftmaxRegression did not converge: {reason}."

@@ -8,7 +8,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 from scipy.ndimage import distance_transform_edt
 
-from .ink import darkness, find_stroke
+from .ink import Mask, darkness, find_stroke
 from .inputs import require
 from .objective import Array
 
@@ -34,6 +34,8 @@ def read_digit(path_or_image: Picture) -> Array:
 
 def open_grey(source: Picture) -> Array:
     """Decode a picture, turn it upright, and return its brightness, 0..1, at a workable size."""
+    if isinstance(source, np.ndarray):
+        raise TypeError("pass an array as a picture: PIL.Image.fromarray(array)")
     guard, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None  # Pillow's is below a phone's
     try:
         if isinstance(source, Image.Image):
@@ -68,7 +70,7 @@ def brightness(image: Image.Image, draft: bool = False) -> Array:
     deep = image.mode[0] in "IF"  # more than 8 bits, which "L" would clip
     image = image.convert("F" if deep else "LA" if image.has_transparency_data else "L")
     image = ImageOps.exif_transpose(image.resize(size, Image.Resampling.BICUBIC, reducing_gap=1.5))
-    grey = np.asarray(image, dtype=np.float32)
+    grey: Array = np.asarray(image, dtype=np.float32)
     require(np.isfinite(grey).all(), "the picture contains NaN or infinity")
     if image.mode == "LA":
         grey = lay_on_paper(grey[..., 0], grey[..., 1] / 255)
@@ -76,21 +78,21 @@ def brightness(image: Image.Image, draft: bool = False) -> Array:
 
 
 def lay_on_paper(grey: Array, alpha: Array) -> Array:
-    """Fill transparent parts: with the paper, if some is opaque, or else with the ink's opposite."""
+    """Fill transparent parts with the paper, if some is opaque, or else the ink's opposite."""
     opaque = grey[alpha >= alpha.max() / 2]
     usual = np.median(opaque)
     holds_paper = np.mean(alpha >= alpha.max() / 2) > 0.6 or np.ptp(opaque) > 128
     return alpha * grey + (1 - alpha) * (usual if holds_paper else 255 * (usual < 128))
 
 
-def straighten(stroke: Array) -> Array:
+def straighten(stroke: Mask) -> Array:
     """The (2, m) rows and columns of the stroke's pixels, sheared so that it no longer leans."""
     rows, columns = np.nonzero(stroke)
     lean = np.mean((rows - rows.mean()) * columns) / (rows.var() + 1)
     return np.array([rows, columns - np.clip(lean, -1, 1) * rows])
 
 
-def redraw(points: Array, ink: float = INK) -> Array:
+def redraw(points: Array, ink: float = INK) -> Mask:
     """Draw the points full height and about 21/32 wide, and thicken them to cover `ink`.
 
     The result is UCI's 32×32 bitmap at three times the resolution, 96×96.
@@ -109,7 +111,7 @@ def redraw(points: Array, ink: float = INK) -> Array:
     return distance <= radius
 
 
-def count_ink(bitmap: Array) -> Array:
+def count_ink(bitmap: Mask) -> Array:
     """The ink in each block of an 8×8 grid, from 0 to 16."""
     side = len(bitmap) // 8
     return np.round(16 * bitmap.reshape(8, side, 8, side).mean(axis=(1, 3))).ravel()

@@ -1,11 +1,16 @@
 """Tell the ink of a digit from its paper: shadows, ruled lines, specks and all."""
 
+from typing import TypeAlias
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 from skimage.transform import resize
 
 from .inputs import require
 from .objective import Array
+
+Mask: TypeAlias = NDArray[np.bool_]
 
 FAINTEST = 0.08  # ink that is not this much darker than its paper is not seen
 SOFT = 0.015  # the edge of a soft shadow changes brightness by less than this from pixel to pixel
@@ -52,7 +57,7 @@ def bare_paper(grey: Array, extend: bool) -> Array:
     return next(paper for paper, sharp in zip(papers, edges) if sharp <= min(edges) + side / 2)
 
 
-def find_stroke(dark: Array) -> Array:
+def find_stroke(dark: Array) -> Mask:
     """True on the digit: the heaviest mark on the page, and the strokes that lie close to it."""
     # Ruled lines and grain reach nearly every row or column. A digit does so only in a tight crop.
     clutter = max(np.quantile(dark.max(axis=axis), 0.1) for axis in (0, 1))
@@ -77,14 +82,14 @@ def find_stroke(dark: Array) -> Array:
     return digit
 
 
-def heaviest(mask: Array, weight: Array) -> Array:
+def heaviest(mask: Mask, weight: Array) -> Mask:
     """The connected piece of the mask that carries the most weight."""
     pieces, count = ndimage.label(mask, TOUCHING)
     require(count, BLANK)
     return pieces == 1 + np.bincount(pieces[mask], weight[mask])[1:].argmax()
 
 
-def bounds(mask: Array) -> tuple[slice, ...]:
+def bounds(mask: Mask) -> tuple[slice, ...]:
     return ndimage.find_objects(mask.view(np.uint8))[0]
 
 

@@ -101,7 +101,9 @@ class SoftmaxLoss:
     def hessian(self, W: ArrayLike) -> Array:
         """The matrix of second derivatives with respect to W.ravel()."""
         size = np.size(W)
-        require(size <= MAX_HESSIAN, f"a Hessian takes {MAX_HESSIAN:,} weights at most, not {size:,}")
+        require(
+            size <= MAX_HESSIAN, f"a Hessian takes {MAX_HESSIAN:,} weights at most, not {size:,}"
+        )
         P, X = self.at(W).probabilities(), self.X
         K, D = len(P), X.shape[1]
         H = np.empty((K, D, K, D))

@@ -5,7 +5,14 @@ import os
 from pathlib import Path
 
 import numpy as np
-from sklearn.datasets import load_breast_cancer, load_digits, load_iris, load_wine
+from sklearn.datasets import (
+    load_breast_cancer,
+    load_diabetes,
+    load_digits,
+    load_iris,
+    load_wine,
+    make_classification,
+)
 
 FASHION = Path(os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mnist"))
 
@@ -33,7 +40,24 @@ def fashion(n):
     return images[:n] / 255, read("train-labels-idx1-ubyte.gz", 8)[:n].astype(int), 1.0
 
 
-PROBLEMS = {
+def clusters(n, d, classes, seed):
+    """Overlapping clusters, with redundant features on scales from 1 to 100."""
+    shape = {"n_informative": d // 3, "n_redundant": d // 3, "n_classes": classes}
+    return *make_classification(n, d, **shape, scale=None, shift=None, random_state=seed), 1.0
+
+
+def diabetes():
+    X, progress = load_diabetes(return_X_y=True, scaled=False)
+    return X, np.digitize(progress, np.quantile(progress, [0.25, 0.5, 0.75])), 1.0
+
+
+def word_counts(n, d, topics, seed):
+    rng = np.random.default_rng(seed)
+    y, rates = rng.integers(topics, size=n), rng.lognormal(0, 0.4, (topics, d))
+    return rng.poisson(8 * rates[y] / np.arange(1, d + 1)).astype(float), y, 1.0
+
+
+MAIN = {
     "digits, scaled, C=1": lambda: digits(1.0),
     "digits, scaled, C=100": lambda: digits(100.0),
     "digits, raw": lambda: digits(1.0, scaled=False),
@@ -49,4 +73,17 @@ OTHERS = {
     "fifty classes": lambda: correlated(5_000, 40, 50, seed=2),
     "uncorrelated": lambda: correlated(10_000, 300, 5, seed=3, rho=0.0),
     "wide": lambda: correlated(500, 20_000, 4, seed=4),
+}
+
+FRESH = {
+    "diabetes quartiles, raw": diabetes,
+    "clusters, small": lambda: clusters(2_000, 30, 4, seed=5),
+    "clusters, large": lambda: clusters(30_000, 90, 8, seed=6),
+    "word counts": lambda: word_counts(6_000, 400, 12, seed=7),
+}
+
+GROUPS = {
+    "The main problems, on which the solver was tuned": MAIN,
+    "Other shapes, also seen in tuning": OTHERS,
+    "Problems that played no part in tuning": FRESH,
 }

@@ -1,60 +1,83 @@
 """Time `SoftmaxRegression` against scikit-learn's best solver, to the same objective gap."""
 
-import time
 import warnings
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from scipy.special import logsumexp
+from measure import ms, peak_bytes, row, seconds, table
+from problems import FASHION, GROUPS, digits
+from scipy.stats import gmean
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from threadpoolctl import threadpool_limits
 
 from softmax_course import SoftmaxRegression
+from textbook import penalised_objective
 
 GAP = 1e-6
 TOLERANCES = 10 ** -np.arange(2, 12.5, 0.5)
 MAX_CHOLESKY = 3000  # weights; past this, one newton-cholesky iteration outlasts the other solvers
 
 
-def seconds(job, budget=1.0):
-    """The best time of as many calls as fit in the budget; one call if that uses it up."""
-    times = []
-    while sum(times) < budget:
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def objective(model, X, y):
-    """C·Σ loss + ½‖coef‖², from the fitted attributes alone."""
-    Z = X @ model.coef_.T + model.intercept_
-    Z = np.c_[np.zeros(len(X)), Z] if Z.shape[1] == 1 else Z
-    losses = logsumexp(Z, axis=1) - Z[np.arange(len(X)), np.searchsorted(model.classes_, y)]
-    return model.C * losses.sum() + (model.coef_**2).sum() / 2
-
-
-@dataclass
-class Entry:
-    ours: SoftmaxRegression
-    gap: float
-    peer: LogisticRegression
-
-
+@threadpool_limits.wrap(1)
 def qualify(X, y, C):
-    """Find our gap on defaults, and the fastest solver and loosest tolerance that reach GAP."""
-    with warnings.catch_warnings(action="ignore"):
-        optimum = objective(SoftmaxRegression(C, tol=1e-13).fit(X, y), X, y)
-        ours = SoftmaxRegression(C).fit(X, y)
-        small = ours.coef_.size <= MAX_CHOLESKY
-        peer, record = None, np.inf
-        for solver in ["newton-cholesky"] * small + ["newton-cg", "lbfgs"]:
-            for tol in TOLERANCES:
-                model = LogisticRegression(C=C, solver=solver, tol=tol, max_iter=10_000)
-                took = seconds(lambda model=model: model.fit(X, y), budget=0.05)
-                gap = objective(model, X, y) / optimum - 1
-                assert gap > -1e-9, "scikit-learn went below what was taken for the optimum"
-                if gap <= GAP and took < record:
-                    peer, record = model, took
-                if gap <= GAP or took > record:  # a tighter tolerance only takes longer
-                    break
-    return Entry(ours, objective(ours, X, y) / optimum - 1, peer)
+    """Our gap on defaults, and the fastest solver, at the loosest tolerance, that reaches GAP."""
+    optimum = penalised_objective(SoftmaxRegression(C, tol=1e-13).fit(X, y), X, y)
+    ours = SoftmaxRegression(C).fit(X, y)
+    peer, record = None, np.inf
+    for solver in ["newton-cholesky"] * (ours.coef_.size <= MAX_CHOLESKY) + ["newton-cg", "lbfgs"]:
+        for tol in TOLERANCES:
+            model = LogisticRegression(C=C, solver=solver, tol=tol, max_iter=10_000)
+            [took] = seconds(partial(model.fit, X, y), budget=0.05)
+            gap = penalised_objective(model, X, y) / optimum - 1
+            assert gap > -1e-9, "scikit-learn went below what was taken for the optimum"
+            if gap <= GAP and took < record:
+                peer, record = model, took
+            if gap <= GAP or took > record:  # a tighter tolerance only takes longer
+                break
+    return penalised_objective(ours, X, y) / optimum - 1, peer
+
+
+def race(title, problems):
+    headings = "problem", "shape", "our gap", "peer", "peer's time", "ours", "one thread"
+    table(title, *headings, "default threads", "peak memory")
+    ratios = []
+    for name, load in problems.items():
+        try:
+            X, y, C = load()
+        except FileNotFoundError:
+            row(name, f"not run: install dataset-fashion-mnist, or set FASHION_MNIST ({FASHION})")
+            continue
+        gap, peer = qualify(X, y, C)
+        jobs = partial(peer.fit, X, y), partial(SoftmaxRegression(C).fit, X, y)
+        with threadpool_limits(1):
+            single = seconds(*jobs)
+        ratios.append([np.divide(*single), np.divide(*seconds(*jobs))])
+        shape = f"{len(X):,}×{X.shape[1]:,}, {len(peer.classes_)} classes"
+        memory = f"{peak_bytes(jobs[1]) / X.nbytes:.1f}× X"
+        speeds = *map(ms, single), *(f"{ratio:.1f}×" for ratio in ratios[-1])
+        row(name, shape, f"{gap:.0e}", peer.solver, *speeds, memory)
+    row("geometric mean", *[""] * 5, *(f"{ratio:.1f}×" for ratio in gmean(ratios)), "")
+
+
+@threadpool_limits.wrap(1)
+def other_calls():
+    X, y, C = digits(1.0)
+    models = qualify(X, y, C)[1].fit(X, y), SoftmaxRegression(C).fit(X, y)
+    many, grid = np.tile(X, (100, 1)), {"C": np.logspace(-2, 2, 5)}
+    calls = {
+        "`predict_proba`, 1 row": lambda model: model.predict_proba(X[:1]),
+        f"`predict_proba`, {len(many):,} rows": lambda model: model.predict_proba(many),
+        "grid search, 5 values of C, 5 folds": lambda model: GridSearchCV(model, grid).fit(X, y),
+    }
+    table("Other calls, on scaled digits, one thread", "call", "peer", "ours", "ratio")
+    for name, call in calls.items():
+        theirs, ours = seconds(*(partial(call, model) for model in models))
+        row(name, ms(theirs), ms(ours), f"{theirs / ours:.1f}×")
+
+
+def main():
+    with warnings.catch_warnings(action="ignore"):  # loose tolerances warn; the gap is the judge
+        for title, problems in GROUPS.items():
+            race(title, problems)
+        other_calls()

@@ -1,0 +1,15 @@
+from .exercises import Case as Case
+from .exercises import check as check
+from .figures import COLOURS as COLOURS
+from .figures import contours as contours
+from .figures import gallery as gallery
+from .figures import loss_curves as loss_curves
+from .figures import panels as panels
+from .figures import probability_bars as probability_bars
+from .figures import set_up as set_up
+from .figures import show as show
+from .figures import show_source as show_source
+from .pad import drawing_pad as drawing_pad
+from .sketches import photograph as photograph
+from .sketches import sketch as sketch
+from .sliders import explore as explore

@@ -1,0 +1,70 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.optimize import minimize, rosen, rosen_der, rosen_hess
+from sklearn.datasets import load_iris
+
+from softmax_course import LBFGS, Constant, Momentum, Newton, SoftmaxLoss, class_blocks, descend
+from softmax_course.directions import two_loop
+
+rosenbrock = SimpleNamespace(value=rosen, gradient=rosen_der, hessian=rosen_hess)
+iris = SoftmaxLoss(*load_iris(return_X_y=True), l2=0.01)
+
+
+@pytest.mark.parametrize("direction", [LBFGS(), LBFGS(memory=2), Newton()])
+@pytest.mark.parametrize("start", [(-1.2, 1), (0, 1), (3, -3)])
+def test_rosenbrock(direction, start):
+    run = descend(rosenbrock, direction=direction, start=start, max_iter=200)
+    assert run.status == "converged"
+    assert_allclose(run.weights, [1, 1], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "direction", [Momentum(), Newton(), LBFGS(), LBFGS(preconditioner=class_blocks)]
+)
+def test_each_direction_reaches_scipys_minimum_and_can_be_used_again(direction):
+    best = minimize(lambda w: iris.value(w.reshape(3, 5)), np.zeros(15), tol=1e-9).fun
+    first, second = (descend(iris, direction=direction, max_iter=20_000) for _ in range(2))
+    assert first.losses[-1] == pytest.approx(best, rel=1e-6)
+    assert_array_equal(first.losses, second.losses)
+
+
+@pytest.mark.parametrize("direction", [Newton(), LBFGS(preconditioner=class_blocks)])
+def test_newton_like_directions_end_on_unit_steps_by_default(direction):
+    assert list(descend(iris, direction=direction).steps[-3:]) == [1, 1, 1]
+
+
+@pytest.mark.parametrize("pairs", [0, 1, 4, 9])
+def test_two_loop_is_the_dense_bfgs_update(pairs):
+    rng = np.random.default_rng(pairs)
+    S, g, scales = rng.normal(size=(pairs, 6)), rng.normal(size=6), rng.uniform(1, 2, 6)
+    U = S * rng.uniform(1, 5, size=S.shape)
+    B = np.diag(scales)
+    for s, u in zip(S, U):
+        V = np.eye(6) - np.outer(u, s) / (s @ u)
+        B = V.T @ B @ V + np.outer(s, s) / (s @ u)
+    assert_allclose(two_loop(g, S, U, lambda v: scales * v), B @ g)
+
+
+def test_momentum_with_a_constant_step_is_the_heavy_ball():
+    W = before = np.zeros((3, 5))
+    for _ in range(30):
+        W, before = W - 0.02 * iris.gradient(W) + 0.8 * (W - before), W
+    run = descend(iris, Constant(0.02), direction=Momentum(0.8, restart=False), max_iter=30)
+    assert_allclose(run.weights, W)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: Momentum(1), "beta"),
+        (lambda: LBFGS(0), "memory"),
+        (lambda: descend(iris, direction=Newton), "Newton\\(\\)"),
+        (lambda: descend(rosenbrock, direction=LBFGS(5, class_blocks), start=[0, 0]), "Softmax"),
+    ],
+)
+def test_bad_settings_are_refused_with_their_cause(call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call()

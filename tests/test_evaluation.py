@@ -1,0 +1,30 @@
+import pytest
+from scipy.stats import binomtest
+
+from softmax_course import paired_test, wilson_interval
+
+
+@pytest.mark.parametrize(("errors", "n"), [(26, 594), (0, 10), (10, 10), (1, 2)])
+@pytest.mark.parametrize("confidence", [0.8, 0.95])
+def test_wilson_agrees_with_scipy(errors, n, confidence):
+    expected = binomtest(errors, n).proportion_ci(confidence, method="wilson")
+    assert wilson_interval(errors, n, confidence) == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize(("a", "b"), [(3, 9), (5, 5), (7, 0)])
+def test_the_paired_test_agrees_with_scipy(a, b):
+    first, second = [1] * a + [0] * b + [0, 1], [0] * a + [1] * b + [0, 1]
+    assert paired_test(first, second) == pytest.approx((a, b, binomtest(a, a + b).pvalue))
+
+
+def test_identical_models_do_not_differ():
+    assert paired_test([True, False], [True, False]) == (0, 0, 1)
+
+
+def test_bad_input_is_refused_with_its_cause():
+    with pytest.raises(ValueError, match="5 errors in 3"):
+        wilson_interval(5, 3)
+    with pytest.raises(ValueError, match="predicted != y"):
+        paired_test([3, 7], [3, 1])
+    with pytest.raises(ValueError, match="shape"):
+        paired_test([True], [True, False])

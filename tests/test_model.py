@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+import scipy.special
+from numpy.testing import assert_allclose
+from sklearn.metrics import log_loss
+
+import textbook
+from softmax_course import SoftmaxLoss, cross_entropy, gradient_error, reference_split, softmax
+
+
+def random_problem(seed):
+    rng = np.random.default_rng(seed)
+    n, d, K = rng.integers(6, 30), rng.integers(1, 6), rng.integers(2, 6)
+    return rng.normal(size=(n, d)), np.arange(n) % K, rng.normal(size=(K, d + 1))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_values_agree_with_scipy_scikit_learn_and_the_textbook(seed):
+    X, y, W = random_problem(seed)
+    loss, ones = SoftmaxLoss(X, y), textbook.with_ones(X)
+    Z = ones @ W.T
+    assert_allclose(loss.logits(W), Z, atol=1e-14)
+    assert_allclose(softmax(Z), scipy.special.softmax(Z, axis=1))
+    assert_allclose([cross_entropy(Z, y), loss.value(W)], log_loss(y, softmax(Z)))
+    assert_allclose(loss.gradient(W), textbook.gradient(W, ones, y), atol=1e-14)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_derivatives_agree_with_finite_differences(seed):
+    X, y, W = random_problem(seed)
+    loss = SoftmaxLoss(X, y, 0.3, penalise_bias=seed % 2, sample_weight=1 + y)
+    V = np.cos(W)
+    change = (loss.gradient(W + 1e-6 * V) - loss.gradient(W - 1e-6 * V)) / 2e-6
+    assert gradient_error(loss, W) < 1e-8
+    assert_allclose(loss.hessian(W) @ V.ravel(), change.ravel(), atol=1e-7)
+    assert np.linalg.eigvalsh(loss.hessian(W))[-1] <= loss.smoothness()
+    on_line = loss.at(W).along(V)(0.7)
+    assert_allclose(on_line.value, loss.value(W + 0.7 * V))
+    assert_allclose(on_line.gradient, loss.gradient(W + 0.7 * V), atol=1e-14)
+
+
+def test_the_gradient_check_catches_a_wrong_gradient():
+    class Doubled(SoftmaxLoss):
+        def gradient(self, W):
+            return 2 * super().gradient(W)
+
+    X, y, W = random_problem(0)
+    assert gradient_error(Doubled(X, y), W) == pytest.approx(0.5)
+
+
+def test_the_penalty_leaves_the_bias_out():
+    X, y, W = random_problem(1)
+    extra = SoftmaxLoss(X, y, l2=3).value(W) - SoftmaxLoss(X, y).value(W)
+    assert extra == pytest.approx(1.5 * np.sum(W[:, :-1] ** 2))
+
+
+def test_smoothness_of_the_reference_problem():
+    X, _, y, _ = reference_split()
+    assert SoftmaxLoss(X, y).smoothness() == pytest.approx(3.91, abs=0.005)
+
+
+def test_extreme_logits():
+    assert_allclose(softmax(np.float32([[95, 0, -5]])), [[1, 0, 0]], atol=1e-30)
+    assert cross_entropy([[0, -800]], [0]) == 0
+    assert cross_entropy([[0, -800]], [1]) == 800
+    assert cross_entropy([[0, 0, -np.inf]], [0]) == pytest.approx(np.log(2))
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "cause"),
+    [
+        ([[np.nan]], [0], "NaN"),
+        ([[np.inf]], [0], "infinity"),
+        (np.empty((0, 3)), [], "no rows"),
+        ([], [], "no rows"),
+        ([1, 2], [0, 1], "shape"),
+        ([[1], [2]], [0], "one label per row"),
+        ([[1], [2]], [0, -1], "negative"),
+        ([[1], [2]], [0, 0.5], "fractional"),
+        ([[1], [2]], [0, np.nan], "NaN"),
+        ([[1], [2]], ["a", "b"], "integers"),
+        ([[1], [2]], [0, 10**12], "below"),
+    ],
+)
+def test_bad_data_is_refused_with_its_cause(X, y, cause):
+    with pytest.raises(ValueError, match=cause):
+        SoftmaxLoss(X, y)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: SoftmaxLoss([[1]], [0], l2=-1), "l2"),
+        (lambda: SoftmaxLoss([[1], [2]], [0, 1]).value(np.zeros((2, 5))), "shape"),
+        (lambda: SoftmaxLoss([[1], [2]], [0, 2]).value(np.zeros((2, 2))), "labels up to 2"),
+        (lambda: SoftmaxLoss(np.eye(2, 6000), [0, 1]).hessian(np.zeros((2, 6001))), "at most"),
+        (lambda: cross_entropy([[0, 0]], [2]), "out of range"),
+        (lambda: softmax([[0, np.nan]]), "NaN"),
+    ],
+)
+def test_bad_calls_are_refused_with_their_cause(call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call()

@@ -5,7 +5,8 @@ import inspect
 import io
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeAlias
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -17,6 +18,9 @@ from threadpoolctl import threadpool_limits
 
 from ..descent import Run
 from ..objective import Array
+
+Surface: TypeAlias = Callable[[Array], float]
+Window: TypeAlias = tuple[float, float, float, float]
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -136,13 +140,18 @@ def loss_curves(runs: Mapping[str, Run]) -> Any:
     return left, right
 
 
-def contours(
-    ax: Axes, value: Callable[[Array], float], xs: Array, ys: Array, path: Sequence[Array] = ()
-) -> None:
-    """Level curves of a function of two variables, and a path over them with its start ringed."""
-    heights = np.array([[value(np.array([x, y])) for x in xs] for y in ys])
+def contours(ax: Axes, value: Surface, window: Window, path: Sequence[Array] = ()) -> None:
+    """Level curves in the window (left, right, bottom, top), and a path with its start ringed."""
+    xs, ys, heights = survey(value, window)
     levels = np.quantile(heights, np.linspace(0.08, 0.97, 10) ** 2)
     ax.contour(xs, ys, heights, levels, colors="#aaaaaa", linewidths=1)
+    ax.use_sticky_edges = False  # a path that leaves the window stays in view
     if len(path):
         ax.plot(*np.transpose(path), ".-", linewidth=1.3)
         ax.plot(*path[0], "o", color="black", fillstyle="none", markersize=9)
+
+
+@lru_cache(maxsize=32)  # a slider redraws the same surface many times
+def survey(value: Surface, window: Window) -> tuple[Array, Array, Array]:
+    xs, ys = np.linspace(*window[:2], 70), np.linspace(*window[2:], 70)
+    return xs, ys, np.array([[value(np.array([x, y])) for x in xs] for y in ys])

@@ -25,7 +25,7 @@ def strokes(digit: int, seed: int | None = None) -> list[Array]:
     """The pen's paths, as rows (x, y) in the unit square. A seed bends, leans and shrinks them."""
     paths = []
     for word in STROKES[digit].split():
-        knots = np.array([[int(x) - 4, int(y) - 4.5] for x, y in word.split(",")]) / 13
+        knots = np.array([[int(xy[0]) - 4, int(xy[1]) - 4.5] for xy in word.split(",")]) / 13
         curve = CubicSpline(np.linspace(0, 1, len(knots)), knots)
         paths.append(curve(np.linspace(0, 1, 5 * len(knots))))
     if seed is not None:

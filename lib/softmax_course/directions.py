@@ -105,5 +105,5 @@ def two_loop(g: Array, S: Array, U: Array, initial: Solver) -> Array:
         return initial(g)
     R = S @ U.T  # dtrsv reads the upper triangle alone
     alpha = dtrsv(R, S @ g)
-    r = initial(g - alpha @ U)
-    return r + dtrsv(R, R.diagonal() * alpha - U @ r, trans=1) @ S
+    q = initial(g - alpha @ U)
+    return q + dtrsv(R, R.diagonal() * alpha - U @ q, trans=1) @ S

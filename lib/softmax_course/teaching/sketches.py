@@ -21,15 +21,15 @@ STROKES = {
 }
 
 
-def strokes(digit: int, seed: int | None = None) -> list[Array]:
+def strokes(figure: int | str, seed: int | None = None) -> list[Array]:
     """The pen's paths, as rows (x, y) in the unit square. A seed bends, leans and shrinks them."""
-    paths = []
-    for word in STROKES[digit].split():
+    words, paths = figure if isinstance(figure, str) else STROKES[figure], []
+    for word in words.split():
         knots = np.array([[int(xy[0]) - 4, int(xy[1]) - 4.5] for xy in word.split(",")]) / 13
         curve = CubicSpline(np.linspace(0, 1, len(knots)), knots)
         paths.append(curve(np.linspace(0, 1, 5 * len(knots))))
     if seed is not None:
-        rng = np.random.default_rng([digit, seed])
+        rng = np.random.default_rng([seed, *words.encode()])
         waves, phases = rng.normal(0, 5, (2, 2)), rng.uniform(0, 2 * np.pi, 2)
         lean = [[rng.uniform(0.7, 1.2), 0], [rng.uniform(-0.45, 0.2), 1]]
         size, place = rng.uniform(0.5, 0.85), rng.uniform(-0.1, 0.1, 2)
@@ -37,10 +37,10 @@ def strokes(digit: int, seed: int | None = None) -> list[Array]:
     return [path + 0.5 for path in paths]
 
 
-def sketch(digit: int, seed: int | None = None, side: int = 224, pen: float = 0.03) -> Image.Image:
-    """The digit in black on white. The pen's width is a share of the side."""
+def sketch(figure: int | str, seed: int | None = None, side: int = 224, pen: float = 0.03) -> Image.Image:
+    """A digit, or strokes written as in STROKES, in black on white. `pen` is a share of `side`."""
     page = Image.new("L", (2 * side, 2 * side), "white")
-    for path in strokes(digit, seed):
+    for path in strokes(figure, seed):
         points = (2 * side * path).ravel().tolist()
         ImageDraw.Draw(page).line(points, "black", round(2 * side * pen), joint="curve")
     return page.reduce(2)

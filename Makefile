@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+PAGES := docs/_build/pages
 
 .PHONY: lab test test-browser lint refresh bench site pins
 
@@ -30,7 +31,10 @@ bench: $(READY)
 
 site: $(READY)
 	rm -rf docs/_build
-	$(BIN)/sphinx-build -q -W --keep-going -c docs -d docs/_build/cache . docs/_build/html
+	mkdir -p $(PAGES)/docs $(PAGES)/notebooks
+	cat README.md docs/contents.txt > $(PAGES)/index.md
+	cp docs/*.md docs/*.png $(PAGES)/docs && cp notebooks/*.ipynb $(PAGES)/notebooks
+	$(BIN)/sphinx-build -q -W -c docs -d docs/_build/cache $(PAGES) docs/_build/html
 	@echo "Open docs/_build/html/index.html"
 
 # Rewrites requirements.txt from pyproject.toml. Needs uv.

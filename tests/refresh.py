@@ -1,6 +1,7 @@
 """Run notebooks and store their outputs, changing nothing that has not changed."""
 
 import argparse
+import base64
 import hashlib
 import time
 from pathlib import Path
@@ -34,6 +35,9 @@ def refresh(path, timings=False):
             output.get("data", {}).pop(WIDGET, None)
             if "execution_count" in output:
                 output.execution_count = cell.execution_count
+        if "export" in cell.metadata:  # the README's figure
+            picture = base64.b64decode(cell.outputs[-1].data["image/png"])
+            (path.parent / cell.metadata.export).write_bytes(picture)
     notebook.metadata.pop("widgets", None)
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")

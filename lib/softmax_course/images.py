@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 from scipy.ndimage import distance_transform_edt
+from skimage.morphology import skeletonize
 
 from .ink import Mask, darkness, find_stroke
 from .inputs import require
@@ -29,7 +30,7 @@ def read_digit(path_or_image: Picture) -> Array:
     over 250 million pixels raises `ValueError`.
     """
     stroke = find_stroke(darkness(open_grey(path_or_image)))
-    return count_ink(redraw(straighten(stroke)))
+    return count_ink(redraw(straighten(skeletonize(stroke))))
 
 
 def open_grey(source: Picture) -> Array:

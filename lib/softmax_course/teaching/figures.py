@@ -22,22 +22,20 @@ from ..objective import Array
 Surface: TypeAlias = Callable[[Array], float]
 Window: TypeAlias = tuple[float, float, float, float]
 
-# Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
+# Okabe and Ito's colours and a brown: they stay distinct under common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
-PINK, SKY, BLACK, GREY = "#CC79A7", "#56B4E9", "#000000", "#777777"
+PINK, SKY, BLACK, BROWN = "#CC79A7", "#56B4E9", "#000000", "#664422"
 COLOURS = {
     "step 1/L": SKY,
     "step 1": BLUE,
     "step 100": RED,
-    "tuned step": BLUE,
     "Armijo from 100": GREEN,
     "growing Armijo": ORANGE,
     "momentum": PINK,
-    "preconditioned": SKY,
+    "preconditioned": BROWN,
     "Newton": BLACK,
     "L-BFGS": GREEN,
     "preconditioned L-BFGS": RED,
-    "bound": GREY,
 }
 WIDTH = 9.0  # inches, shown at 100 pixels each
 
@@ -52,6 +50,7 @@ def set_up() -> None:
     plt.rc("font", size=12)
     plt.rc("axes", titlesize=12, prop_cycle=plt.cycler(color=[BLUE, RED, GREEN, ORANGE, PINK, SKY]))
     plt.rc("axes.spines", top=False, right=False)
+    plt.rc("axes.formatter", min_exponent=3)
     plt.rc("lines", linewidth=2)
     plt.rc("legend", frameon=False, fontsize=11)
     plt.rc("image", cmap="gray_r")
@@ -143,7 +142,7 @@ def loss_curves(runs: Mapping[str, Run]) -> Any:
 def contours(ax: Axes, value: Surface, window: Window, path: Sequence[Array] = ()) -> None:
     """Level curves in the window (left, right, bottom, top), and a path with its start ringed."""
     xs, ys, heights = survey(value, window)
-    levels = np.quantile(heights, np.linspace(0.08, 0.97, 10) ** 2)
+    levels = np.quantile(heights, np.linspace(0.12, 0.97, 10) ** 2)
     ax.contour(xs, ys, heights, levels, colors="#aaaaaa", linewidths=1)
     ax.use_sticky_edges = False  # a path that leaves the window stays in view
     if len(path):

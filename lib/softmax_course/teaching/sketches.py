@@ -37,7 +37,9 @@ def strokes(figure: int | str, seed: int | None = None) -> list[Array]:
     return [path + 0.5 for path in paths]
 
 
-def sketch(figure: int | str, seed: int | None = None, side: int = 224, pen: float = 0.03) -> Image.Image:
+def sketch(
+    figure: int | str, seed: int | None = None, side: int = 224, pen: float = 0.03
+) -> Image.Image:
     """A digit, or strokes written as in STROKES, in black on white. `pen` is a share of `side`."""
     page = Image.new("L", (2 * side, 2 * side), "white")
     for path in strokes(figure, seed):

@@ -1,0 +1,136 @@
+"""A real JupyterLab in a real Chromium, for the browser tests and the benchmark."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from chapters import CHAPTERS, code_cells
+from softmax_course.teaching.sketches import strokes
+
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def chromium():
+    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    if not program:
+        raise FileNotFoundError("put Chromium on the PATH, or its path in CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@contextmanager
+def offline_page(browser):
+    """A page the size of a slide. A request beyond this machine is stopped, and is a failure."""
+    outside = []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    with browser.new_context(viewport={"width": 1280, "height": 720}, has_touch=True) as context:
+        context.route(lambda url: url.startswith("http") and "//127.0.0.1:" not in url, refuse)
+        yield context.new_page()
+    assert not outside, outside
+
+
+@contextmanager
+def server(folder):
+    """Run `softmax-course start` with settings of its own. Yields path -> URL."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    token, settings = secrets.token_hex(), folder / "settings"
+    settings.mkdir()
+    (settings / "jupyter_server_config.py").write_text(
+        "c.ServerApp.ip = '127.0.0.1'\n"
+        "c.LabApp.open_browser = c.ServerApp.open_browser = False\n"
+        "c.LabApp.news_url = None\n"
+        "c.LabApp.extension_manager = 'readonly'\n"
+        "c.LabApp.check_for_updates_class = 'jupyterlab.NeverCheckForUpdate'\n"
+    )
+    environment = {"JUPYTER_PORT": str(port), "JUPYTER_TOKEN": token}
+    environment |= {f"JUPYTER_{kind}_DIR": str(settings) for kind in ("CONFIG", "RUNTIME")}
+    command = [Path(sys.executable).with_name("softmax-course"), "start", folder / "course"]
+    with (folder / "log").open("w") as log:
+        process = subprocess.Popen(command, env=os.environ | environment, stdout=log, stderr=log)
+    try:
+        deadline = time.monotonic() + 60
+        while "is running at" not in (folder / "log").read_text():
+            assert process.poll() is None and time.monotonic() < deadline, "no JupyterLab"
+            time.sleep(0.05)
+        yield lambda path: f"http://127.0.0.1:{port}/{path}?token={token}&reset"
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def run_chapter(page, url, name):
+    """Open a chapter and choose Run All, as a student does."""
+    page.goto(url(f"lab/tree/{name}.ipynb"))
+    expect(page.locator(".jp-Notebook-ExecutionIndicator:visible")).to_have_attribute(
+        "data-status", "idle"
+    )
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    last = len(code_cells(CHAPTERS[name]))
+    expect(page.locator(".jp-InputPrompt", has_text="[*]:").first).to_be_attached()
+    expect(page.locator(".jp-InputPrompt", has_text=f"[{last}]:")).to_be_attached(timeout=180_000)
+
+
+def reveal(page, selector):
+    """Scroll up until an output is in view. JupyterLab lays out only the cells near the screen."""
+    target = page.locator(f"{selector}:visible").last
+    for _ in range(200):
+        if target.count():
+            target.evaluate("element => element.scrollIntoView({block: 'center'})")
+            page.wait_for_timeout(500)
+            return target
+        page.locator(".jp-WindowedPanel-outer:visible").evaluate("panel => panel.scrollBy(0, -400)")
+        page.wait_for_timeout(100)
+    raise AssertionError(f"{selector} never appeared")
+
+
+def draw(page, digit, seed=None):
+    """Draw on the pad with the mouse. Returns the seconds from the last lift to the answer."""
+    pad = page.locator(".digit-pad:visible")
+    pad.get_by_role("button", name="Clear").click()
+    box = pad.locator(".paper").bounding_box()
+    for path in strokes(digit, seed):
+        first, *rest = (path * box["width"] + [box["x"], box["y"]]).tolist()
+        page.mouse.move(*first)
+        page.mouse.down()
+        for point in rest:
+            page.mouse.move(*point)
+        seconds = response(pad.locator("output"), "pointerup", page.mouse.up)
+    return seconds
+
+
+def response(element, event, act):
+    """Seconds, on the page's clock, from the event that `act` causes until `element` changes."""
+    element.evaluate(
+        """(element, event) => {
+            window.delay = null;
+            addEventListener(event, ({timeStamp}) => new MutationObserver((_, observer) => {
+                window.delay = performance.now() - timeStamp;
+                observer.disconnect();
+            }).observe(element, {attributes: true, childList: true}), {once: true, capture: true});
+        }""",
+        event,
+    )
+    act()
+    return element.page.wait_for_function("window.delay").json_value() / 1000
+
+
+def move_slider(page, key="ArrowRight"):
+    """Move the visible slider by one notch. Returns the seconds until its picture is redrawn."""
+    page.locator(".noUi-handle:visible").last.focus()
+    picture = page.locator(".softmax-course-picture:visible").last
+    return response(picture, "keydown", lambda: page.keyboard.press(key))

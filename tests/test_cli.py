@@ -20,7 +20,7 @@ def start(folder, *options):
 def test_start_copies_and_never_overwrites_an_edit(tmp_path, capsys):
     folder = tmp_path / "my course" / "week 1"
     assert start(folder) == 0
-    assert [path.stem for path in sorted(folder.iterdir())] == list(CHAPTERS)
+    assert [path.stem for path in sorted(folder.iterdir())] == [*CHAPTERS, "rise"]
     edited, deleted = folder / "01_derivation.ipynb", folder / "03_armijo.ipynb"
     edited.write_text("my work")
     deleted.unlink()
@@ -51,7 +51,7 @@ def test_a_handout_has_its_hints_and_no_solutions(tmp_path, over_a_full_copy):
 
 def test_start_leaves_the_courses_own_notebooks_alone(tmp_path, monkeypatch):
     start(tmp_path)
-    originals = {path: path.read_bytes() for path in sorted(tmp_path.iterdir())}
+    originals = {path: path.read_bytes() for path in sorted(tmp_path.glob("*.ipynb"))}
     monkeypatch.setattr("softmax_course.teaching.cli.chapters", lambda: list(originals))
     start(tmp_path, "--without-solutions")
     assert {path: path.read_bytes() for path in originals} == originals
@@ -89,7 +89,7 @@ def test_the_wheel_works_outside_the_clone(tmp_path):
         cli.main(["start", "--no-launch"])"""
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
-    assert len(list((tmp_path / "softmax-course").iterdir())) == 8
+    assert len(list((tmp_path / "softmax-course").iterdir())) == 9
 
 
 def test_the_mathematics_imports_no_plotting_widgets_or_scikit_learn():

@@ -36,15 +36,16 @@ def handout(notebook: bytes) -> bytes:
 
 
 def start(folder: Path, launch: bool, solutions: bool) -> int:
-    """Copy the chapters that `folder` lacks, and open JupyterLab there."""
+    """Copy the chapters and the slides' style, sparing edited files, and open JupyterLab there."""
     folder.mkdir(parents=True, exist_ok=True)
-    for chapter in chapters():
-        full, target = chapter.read_bytes(), folder / chapter.name
-        wanted, other = (full, handout(full)) if solutions else (handout(full), full)
+    for original in *chapters(), chapters()[0].with_name("rise.css"):
+        full, target = original.read_bytes(), folder / original.name
+        bare = handout(full) if original.suffix == ".ipynb" else full
+        wanted, other = (full, bare) if solutions else (bare, full)
         present = target.read_bytes() if target.exists() else None
         if present == wanted:
             print(f"unchanged {target}")
-        elif present is None or (present == other and not target.samefile(chapter)):
+        elif present is None or (present == other and not target.samefile(original)):
             target.write_bytes(wanted)
             print(f"copied {target}")
         else:

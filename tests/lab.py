@@ -12,7 +12,6 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from chapters import CHAPTERS, code_cells
 from softmax_course.teaching.sketches import strokes
 
 expect.set_options(timeout=60_000)
@@ -75,14 +74,14 @@ def server(folder):
 def run_chapter(page, url, name):
     """Open a chapter and choose Run All, as a student does."""
     page.goto(url(f"lab/tree/{name}.ipynb"))
-    expect(page.locator(".jp-Notebook-ExecutionIndicator:visible")).to_have_attribute(
-        "data-status", "idle"
-    )
+    status, waiting = page.locator("#jp-main-statusbar"), page.get_by_text("[*]:")
+    expect(status).to_contain_text("(ipykernel) | Idle")
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
-    last = len(code_cells(CHAPTERS[name]))
-    expect(page.locator(".jp-InputPrompt", has_text="[*]:").first).to_be_attached()
-    expect(page.locator(".jp-InputPrompt", has_text=f"[{last}]:")).to_be_attached(timeout=180_000)
+    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    expect(waiting.first).to_be_attached()
+    expect(waiting).to_have_count(0, timeout=180_000)
+    expect(status).to_contain_text("(ipykernel) | Idle")
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
 
 def reveal(page, selector):

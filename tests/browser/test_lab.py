@@ -33,7 +33,11 @@ def test_the_drawing_pad(page, url, tmp_path):
     photograph(sketch(4, side=500)).resize((2400, 2400)).save(tmp_path / "17 MB.bmp")
     Image.new("L", (200, 200), "white").save(tmp_path / "blank.png")
     (tmp_path / "<b>.png").write_text("no picture")
-    for file, answer in {"17 MB.bmp": "Read as 4", "blank.png": "is blank", "<b>.png": "not a"}.items():
+    for file, answer in {
+        "17 MB.bmp": "Read as 4",
+        "blank.png": "is blank",
+        "<b>.png": "not a",
+    }.items():
         with page.expect_file_chooser() as chooser:
             pad.get_by_role("button", name="Upload a photo").click()
         chooser.value.set_files(tmp_path / file)

@@ -5,15 +5,15 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from chapters import CHAPTERS
+from chapters import CHAPTERS, code_cells
 from lab import move_slider, run_chapter
 
 CURRENT = ".slides section section.present"
 
-# How far the slide reaches below the screen, or anything on it beyond its box, in pixels.
+# How far the slide reaches off the screen, or anything on it beyond its box, in pixels.
 OVERFLOW = """slide => Math.max(
-    ...[...slide.querySelectorAll(':scope > .jp-Cell')].map(
-        cell => cell.getBoundingClientRect().bottom - innerHeight),
+    ...[...slide.querySelectorAll(':scope > .jp-Cell')].map(cell => cell.getBoundingClientRect()).map(
+        box => Math.max(box.bottom - innerHeight, box.right - innerWidth)),
     ...[...slide.querySelectorAll('.cm-scroller, .jp-RenderedHTMLCommon, .jp-OutputArea-output')].map(
         box => box.scrollWidth - box.clientWidth - 1),
 )"""
@@ -55,11 +55,13 @@ def test_cells_run_and_a_slider_is_live_inside_a_deck(page, url):
     page.wait_for_timeout(2000)
     for _ in slides(page, url, "02_constant_step"):
         slide = page.locator(CURRENT)
+        if "last three losses" in slide.inner_text():
+            prompt = slide.locator(".jp-CodeCell .jp-InputPrompt").first
+            slide.locator(".cm-content").first.click()
+            page.keyboard.press("Shift+Enter")
+            expect(prompt).to_have_text(f"[{len(code_cells(CHAPTERS['02_constant_step'])) + 1}]:")
         if "Move the slider" in slide.inner_text():
             break
-    page.keyboard.press("Shift+Enter")
-    page.wait_for_timeout(3000)
-    page.screenshot(path="/tmp/live.png")
     before = slide.locator(".softmax-course-picture").screenshot()
     move_slider(page)
     assert slide.locator(".softmax-course-picture").screenshot() != before

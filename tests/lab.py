@@ -125,11 +125,14 @@ def response(element, event, act):
         event,
     )
     act()
-    return element.page.wait_for_function("window.delay").json_value() / 1000
+    delay = element.page.wait_for_function("window.delay").json_value()
+    element.page.wait_for_timeout(300)  # a slider ignores clicks while its handle glides
+    return delay / 1000
 
 
-def move_slider(page, key="ArrowRight"):
-    """Move the visible slider by one notch. Returns the seconds until its picture is redrawn."""
-    page.locator(".noUi-handle:visible").last.focus()
+def move_slider(page, share=0.1):
+    """Click a share of the way along the slider. Returns the seconds until it has redrawn."""
+    box = page.locator(".noUi-base:visible").last.bounding_box()
+    place = box["x"] + share * box["width"], box["y"] + box["height"] / 2
     picture = page.locator(".softmax-course-picture:visible").last
-    return response(picture, "keydown", lambda: page.keyboard.press(key))
+    return response(picture, "pointerdown", lambda: page.mouse.click(*place))

@@ -52,8 +52,7 @@ def widgets(folder):
                 if "explore(" in code:
                     lab.run_chapter(page, url, name)
                     lab.reveal(page, ".softmax-course-picture")
-                    keys = ["ArrowRight"] * 2 + ["ArrowLeft"] * 4 + ["ArrowRight"]
-                    delays = [lab.move_slider(page, key) for key in keys]
+                    delays = [lab.move_slider(page, share) for share in (0.1, 0.9, 0.3, 0.7, 0.5)]
                     row(f"slider of chapter {name[1]}, median", ms(median(delays)))
                 if "drawing_pad(" in code:
                     lab.run_chapter(page, url, name)

@@ -11,12 +11,14 @@ from lab import move_slider, run_chapter
 CURRENT = ".slides section section.present"
 
 # How far the slide reaches off the screen, or anything on it beyond its box, in pixels.
-OVERFLOW = """slide => Math.max(
-    ...[...slide.querySelectorAll(':scope > .jp-Cell')].map(cell => cell.getBoundingClientRect()).map(
-        box => Math.max(box.bottom - innerHeight, box.right - innerWidth)),
-    ...[...slide.querySelectorAll('.cm-scroller, .jp-RenderedHTMLCommon, .jp-OutputArea-output')].map(
-        box => box.scrollWidth - box.clientWidth - 1),
-)"""
+OVERFLOW = """slide => {
+    const all = selector => [...slide.querySelectorAll(selector)];
+    const cells = all(':scope > .jp-Cell').map(cell => cell.getBoundingClientRect());
+    const boxes = all('.cm-scroller, .jp-RenderedHTMLCommon, .jp-OutputArea-output');
+    return Math.max(
+        ...cells.flatMap(cell => [cell.bottom - innerHeight, cell.right - innerWidth]),
+        ...boxes.map(box => box.scrollWidth - box.clientWidth - 1));
+}"""
 
 
 def slides(page, url, name):

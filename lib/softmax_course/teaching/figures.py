@@ -61,9 +61,11 @@ def panels(columns: int = 1, rows: int = 1, height: float = 3.4, **options: Any)
     return plt.subplots(rows, columns, figsize=(WIDTH, height), layout="constrained", **options)[1]
 
 
-def png(figure: Figure, dpi: int) -> bytes:
+def png(figure: Figure, dpi: int, **options: int) -> bytes:
     file = io.BytesIO()
-    figure.savefig(file, dpi=dpi, facecolor="white", metadata={"Software": None})
+    figure.savefig(
+        file, dpi=dpi, facecolor="white", metadata={"Software": None}, pil_kwargs=options
+    )
     return file.getvalue()
 
 

@@ -28,7 +28,7 @@ def explore(
 
     def paint() -> None:
         draw(**{name: slider.value for name, slider in sliders.items()})
-        picture.value = png(plt.gcf(), 100)
+        picture.value = png(plt.gcf(), 100, compress_level=1)
 
     def repaint(_change: object) -> None:
         try:

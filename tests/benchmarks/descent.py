@@ -3,10 +3,10 @@
 from functools import partial
 
 import numpy as np
-from measure import ms, peak_bytes, row, seconds, table
 from threadpoolctl import threadpool_limits
 
 import textbook
+from measure import ms, peak_bytes, row, seconds, table
 from softmax_course import Armijo, Constant, SoftmaxLoss, descend, reference_split
 
 RULES = {

@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from measure import ms, row, seconds, table
 from nbclient import NotebookClient
 from sklearn.datasets import load_digits
 
 import lab
 from chapters import CHAPTERS
+from measure import ms, row, seconds, table
 from softmax_course import digit_recognizer, read_digit
 from softmax_course.teaching import photograph, sketch
 

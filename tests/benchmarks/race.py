@@ -4,13 +4,13 @@ import warnings
 from functools import partial
 
 import numpy as np
-from measure import ms, peak_bytes, row, seconds, table
-from problems import FASHION, GROUPS, digits
 from scipy.stats import gmean
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from threadpoolctl import threadpool_limits
 
+from measure import ms, peak_bytes, row, seconds, table
+from problems import FASHION, GROUPS, digits
 from softmax_course import SoftmaxRegression
 from textbook import penalised_objective
 

@@ -10,7 +10,7 @@ from sklearn.datasets import load_digits
 from threadpoolctl import threadpool_info
 
 import textbook
-from softmax_course import Armijo, Constant, SoftmaxLoss, descend, reference_split
+from softmax_course import LBFGS, Armijo, Constant, SoftmaxLoss, descend, reference_split
 
 REFERENCE = json.loads(Path(__file__).with_name("reference.json").read_text())
 RULES = {
@@ -87,6 +87,13 @@ def test_stalling_and_converging():
     assert descend(raised, start=[1e-9], tol=0).status == "stalled"
     assert descend(raised, start=[1e-9]).status == "converged"
     assert descend(parabola, Constant(0.1), start=[1.0]).status == "converged"  # a minimum of zero
+
+
+def test_a_negative_loss_converges_only_if_it_has_a_minimum():
+    assert descend(function(np.copy, np.ones_like), start=[0.0]).status == "max_iter"
+    sunken = SimpleNamespace(value=lambda x: x**4 - 4 * x, gradient=lambda x: 4 * x**3 - 4)
+    run = descend(sunken, start=[-3.0])
+    assert (run.status, run.losses[-1]) == ("converged", pytest.approx(-3))
 
 
 def test_a_constant_step_that_blows_up_keeps_its_history():
@@ -167,7 +174,14 @@ def test_the_bar_shows_only_when_wanted(capsys):
         (partial(descend, train, 0.1), "Constant"),
         (partial(descend, train, 0), "Constant"),
         (partial(descend, train, max_iter=-1), "max_iter"),
+        (partial(descend, train, max_iter=1e3), "integer"),
         (partial(descend, train, tol=-1), "tol"),
+        (partial(descend, train, Armijo), "such as"),
+        (partial(descend, train, LBFGS()), "direction="),
+        (partial(descend, train, direction="lbfgs"), "direction must"),
+        (partial(descend, train, validation=(X, y)), "validation must"),
+        (partial(descend, np.square, start=[1]), "methods"),
+        (partial(descend, function(np.square, lambda x: x[:1]), start=[1, 1]), "gradient has"),
         (partial(descend, parabola), "start"),
         (partial(descend, parabola, start=[np.nan]), "NaN"),
         (partial(descend, train, validation=SoftmaxLoss([[1]], [0])), "features"),

@@ -109,6 +109,8 @@ def test_bad_input_is_refused_with_its_cause():
         SoftmaxRegression().fit(csr_array(X), y)
     with pytest.raises(ValueError, match="C must"):
         SoftmaxRegression(0).fit(X, y)
+    with pytest.raises(ValueError, match="too large"):
+        SoftmaxRegression().fit(X * 1e200, y)
     with pytest.raises(ValueError, match="one class"):
         SoftmaxRegression().fit(X, 0 * y)
 

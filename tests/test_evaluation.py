@@ -24,6 +24,8 @@ def test_identical_models_do_not_differ():
 def test_bad_input_is_refused_with_its_cause():
     with pytest.raises(ValueError, match="5 errors in 3"):
         wilson_interval(5, 3)
+    with pytest.raises(ValueError, match="counts"):
+        wilson_interval(0.04, 594)
     with pytest.raises(ValueError, match="predicted != y"):
         paired_test([3, 7], [3, 1])
     with pytest.raises(ValueError, match="shape"):

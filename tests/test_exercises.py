@@ -23,6 +23,7 @@ SLIPS = {
     "my_softmax": [
         ("Z - Z.max(axis=1, keepdims=True)", "Z", "overflow"),
         ("Z.max(axis=1, keepdims=True)", "Z.max()", "its own shift"),
+        ("Z.max(", "Z.min(", "wide spread"),
         ("axis=1", "axis=0", "columns add up"),
         ("axis=1, keepdims=True", "", "whole array"),
         (", keepdims=True", "", "raised ValueError"),
@@ -43,9 +44,11 @@ SLIPS = {
         ("2 / np", "1 / np", "half the safe step"),
         (" / len(X)", "", "n times too small"),
         (", np.ones(len(X))", "", "column of ones"),
+        ("[-1]", "[0]", "smallest eigenvalue"),
     ],
     "one_pass": [
         ("W = W - t", "W -= t", "changed an array"),
+        ("W - t *", "W - 0.5 *", "step 2"),
         ("    return W", "        return W", "only one step"),
         (".gradient(W)", ".gradient(0 * W)", "first W"),
         ("len(X), size", "len(X) - size + 1, size", "last batch"),
@@ -55,12 +58,14 @@ SLIPS = {
         (" + c * t * slope", "", "any decrease"),
         ("return t", "return t * shrink", "once too often"),
         ("shrink * t", "t / 2", "other values"),
+        ("    while", "    t = shrink * t\n    while", "first trial that passes"),
     ],
     "barzilai_borwein": [
         ("np.sum(s * s) / np.sum(s * u)", "t", "every step was t"),
         ("np.sum(s * s) / np.sum(s * u)", "np.sum(s * u) / np.sum(s * s)", "h as the step"),
         ("np.sum(s * s) / np.sum(s * u)", "np.sum(s * u) / np.sum(u * u)", "other form"),
         ("np.sum(s * s) / np.sum(s * u)", "(s @ s) / (s @ u)", "matrix weights"),
+        ("np.sum(s * s)", "np.linalg.norm(s, 2) ** 2", "matrix weights"),
     ],
     "precision": [("axis=0", "axis=1", "recall"), ("return ", "return 1 - ", "are wrong")],
     "best_temperature": [("Z / T", "Z * T", "1/T")],
@@ -71,12 +76,15 @@ SLIPS = {
     ],
     "condition_number": [
         ("R.T @ H @ R", "H", "H alone"),
+        ("eigvalsh(R.T @ H @ R)", "eigvals(np.linalg.inv(M) @ H)", "3×3"),
         ("h[-1] / h[0]", "h[0] / h[-1]", "smallest over"),
         ("h[-1] / h[0]", "np.linalg.cond(np.linalg.inv(M) @ H)", "not symmetric"),
     ],
     "bfgs_update": [
         ("V.T @ B @ V", "V @ B @ V.T", "swapped"),
         (" + np.outer(s, s) / (s @ u)", "", "missing"),
+        ("np.outer(s, s)", "s * s", "3×3"),
+        ("/ (s @ u)", "/ (s @ s)", "3×3"),
     ],
     "hessian_diagonal": [(" / len(X)", "", "sum instead"), (" * (1 - P)", "", "p(1 - p)")],
     "block_counts": [

@@ -3,7 +3,7 @@ import io
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from PIL import Image, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 from softmax_course import read_digit
 from softmax_course.teaching import photograph, sketch
@@ -40,6 +40,21 @@ def squared(image):
     return Image.fromarray(grey)
 
 
+def behind(image, shape, box, shade):
+    """The page, darkened by something with a sharp edge."""
+    layer = Image.new("L", image.size, "white")
+    getattr(ImageDraw.Draw(layer), shape)(box, fill=shade)
+    return ImageChops.multiply(image, layer)
+
+
+def fine(image):
+    return ImageOps.expand(image, 150, "white")
+
+
+def on_a_desk(image):
+    return ImageOps.expand(fine(image), 100, 60)
+
+
 def deep(image):
     return Image.fromarray(np.asarray(image).astype(np.uint16) * 200 + 9000)
 
@@ -65,6 +80,9 @@ SAVINGS = {
     "opened and turned": lambda i: Image.open(turned(i, "JPEG")),
     "pencil": lambda i: ImageOps.colorize(i, "#999999", "#dddddd"),
     "photograph": lambda i: saved(photograph(i), "JPEG"),
+    "a thumb": lambda i: behind(fine(i), "ellipse", (-40, 380, 90, 470), 110),
+    "a phone's shadow": lambda i: behind(fine(i), "rectangle", (170, 270, 380, 600), 130),
+    "on a dark desk": on_a_desk,
     "squared paper": squared,
     "small and off-centre": in_a_corner,
     "tight crop": lambda i: i.crop(ImageOps.invert(i).getbbox()),

@@ -14,7 +14,7 @@ from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 from .directions import Direction, steepest
-from .inputs import require
+from .inputs import check_descent, require
 from .objective import Array, Objective, Point
 from .steps import Armijo, StepRule
 
@@ -81,13 +81,9 @@ def descend(
     :param callback: called with the weights of each iterate, the start included.
     :param progress: whether to show a bar; by default it appears after two seconds.
     """
-    require(max_iter >= 0, f"max_iter must not be negative, not {max_iter}")
-    require(tol >= 0, f"tol must not be negative, not {tol}")
-    if isinstance(direction, type):
-        raise ValueError(f"direction must be an instance: write {direction.__name__}()")
     choose = deepcopy(direction)
     rule = getattr(choose, "step", Armijo()) if step is None else step
-    require(callable(rule), f"step must be a rule such as Constant({rule}) or Armijo()")
+    check_descent(objective, validation, rule, choose, max_iter, tol)
     losses, validation_losses, steps, evaluations = [], [], [], [1]
     lowest, best_iteration = np.inf, 0
     status: Status = "max_iter"
@@ -111,7 +107,9 @@ def descend(
 
             d = choose(point)
             slope = float(np.vdot(point.gradient, d))
-            if tol and 0 <= -slope <= tol * (abs(point.value) + FLOOR):
+            # A negative loss may be running away, until any decrement is small next to it.
+            decrement = -slope * (max(1, t) if t and point.value < 0 else 1)
+            if tol and 0 <= decrement <= tol * (abs(point.value) + FLOOR):
                 status = "converged"
                 break
             if k == max_iter:

@@ -35,8 +35,8 @@ def read_digit(path_or_image: Picture) -> Array:
 
 def open_grey(source: Picture) -> Array:
     """Decode a picture, turn it upright, and return its brightness, 0..1, at a workable size."""
-    if isinstance(source, np.ndarray):
-        raise TypeError("pass an array as a picture: PIL.Image.fromarray(array)")
+    if not isinstance(source, str | os.PathLike | Image.Image) and not hasattr(source, "read"):
+        raise TypeError("pass a path, Image.fromarray(array), io.BytesIO(data) or an open file")
     guard, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None  # Pillow's is below a phone's
     try:
         if isinstance(source, Image.Image):

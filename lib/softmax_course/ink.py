@@ -20,17 +20,36 @@ TOUCHING = np.ones((3, 3))
 
 def darkness(grey: Array) -> Array:
     """How much darker each pixel is than the paper around it, 0..1, whatever the light."""
-    if ink_is_light(grey):
-        grey = grey.max() + np.median(grey) - grey
     grey = ndimage.gaussian_filter(grey, 0.7)
+    negative = grey.max() + np.median(grey) - grey
+    # A fine pen stands out under a small brush, which leaves thumbs, desks and hard shadows alone.
+    brush = max(grey.shape) // 20
+    for page in grey, negative:
+        dark = contrast(page, paint_out(page, brush))
+        if shows_fine_stroke(dark, brush):
+            return dark
+
+    grey = negative if ink_is_light(grey) else grey
     # Something dark that runs off the picture is a shadow or the table, so the first try carries
     # the border outwards. If the digit turns out to fill the picture, it is ink after all.
     for extend in (True, False):
-        paper = bare_paper(grey, extend)
-        dark = (paper - grey) / np.maximum(paper, 0.4 * paper.max() + 1e-9)
+        dark = contrast(grey, bare_paper(grey, extend))
         if np.mean(dark > 0.35) < 0.06:
             break
     return dark
+
+
+def contrast(grey: Array, paper: Array) -> Array:
+    return (paper - grey) / np.maximum(paper, 0.4 * paper.max() + 1e-9)
+
+
+def shows_fine_stroke(dark: Array, brush: int) -> bool:
+    """Whether the darkest mark is long, far thinner than the brush, and clear of the border."""
+    if dark.max() < 0.3:
+        return False
+    mark = heaviest(dark > dark.max() / 2, dark)
+    is_long = longer_side(bounds(mark)) > 2 * brush
+    return is_long and thickness(mark) < brush / 2 and mark[1:-1, 1:-1].sum() == mark.sum()
 
 
 def paint_out(grey: Array, brush: int, extend: bool = True) -> Array:
@@ -76,9 +95,8 @@ def find_stroke(dark: Array) -> Mask:
         strokes = (lengths > size / 6)[pieces]
         digit = strokes & heaviest(ndimage.maximum_filter(strokes, 1 + size // 4), excess * digit)
 
-    box = bounds(digit)
-    thickness = 2 * ndimage.distance_transform_edt(np.pad(digit[box], 1)).max()
-    require(longer_side(box) > max(10, 1.6 * thickness), BLANK + ", only specks")
+    size = longer_side(bounds(digit))
+    require(size > max(10, 1.6 * thickness(digit)), BLANK + ", only specks or blots")
     return digit
 
 
@@ -87,6 +105,10 @@ def heaviest(mask: Mask, weight: Array) -> Mask:
     pieces, count = ndimage.label(mask, TOUCHING)
     require(count, BLANK)
     return pieces == 1 + np.bincount(pieces[mask], weight[mask])[1:].argmax()
+
+
+def thickness(mask: Mask) -> float:
+    return 2 * float(ndimage.distance_transform_edt(np.pad(mask[bounds(mask)], 1)).max())
 
 
 def bounds(mask: Mask) -> tuple[slice, ...]:

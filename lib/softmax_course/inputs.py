@@ -1,5 +1,9 @@
 """Checks on what callers pass in, kept apart so that the mathematics reads without them."""
 
+from inspect import signature
+from numbers import Integral
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -47,3 +51,32 @@ def as_weights(sample_weight: ArrayLike | None, rows: int) -> Array:
     require(np.isfinite(s).all() and s.min() >= 0, "sample_weight must be finite and not negative")
     require(s.any(), "every sample weight is zero")
     return s
+
+
+def check_descent(
+    objective: object,
+    validation: object,
+    step: object,
+    direction: object,
+    max_iter: int,
+    tol: float,
+) -> None:
+    methods = hasattr(objective, "value") and hasattr(objective, "gradient")
+    require(methods, "the objective must have the methods value(w) and gradient(w)")
+    is_loss = validation is None or hasattr(validation, "value")
+    require(is_loss, "validation must be an objective, such as SoftmaxLoss(X, y)")
+    rules = "step must be a rule such as Constant(0.1) or Armijo(); a direction goes in direction="
+    require(takes(step, 4), rules)
+    require(takes(direction, 1), "direction must be a function of a point, such as Newton()")
+    counts = isinstance(max_iter, Integral) and max_iter >= 0
+    require(counts, f"max_iter must be an integer and not negative, not {max_iter}")
+    require(tol >= 0, f"tol must not be negative, not {tol}")
+
+
+def takes(function: Any, count: int) -> bool:
+    """Whether this is a function, and not a class, that accepts so many arguments."""
+    try:
+        signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    return not isinstance(function, type)

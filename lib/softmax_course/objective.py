@@ -23,7 +23,7 @@ class Point:
 
     def __init__(self, objective: Any, weights: Array) -> None:
         self.objective, self.weights = objective, weights
-        self.value = float(objective.value(weights))
+        self.value = float(np.asarray(objective.value(weights)).item())
 
     @property
     def gradient(self) -> Array:
@@ -32,7 +32,12 @@ class Point:
         return self._gradient
 
     def differentiate(self) -> Array:
-        return np.array(self.objective.gradient(self.weights), dtype=float)
+        g, shape = np.array(self.objective.gradient(self.weights), dtype=float), self.weights.shape
+        if g.shape != shape:
+            raise ValueError(
+                f"the gradient has shape {g.shape}, but the weights have shape {shape}"
+            )
+        return g
 
     def along(self, direction: Array) -> Callable[[float], "Point"]:
         """The line through this point, as a function of the step t."""

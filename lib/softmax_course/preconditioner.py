@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg.lapack import dpptrs, dtrttp
 
 from .directions import Solver
+from .inputs import require
 from .model import SoftmaxLoss, SoftmaxPoint
 from .objective import Array, Point
 
@@ -28,6 +29,7 @@ def class_blocks(point: Point, iteration: int = 0) -> Solver:
     if K == 2 or (P[0] == P).all():  # all blocks are equal; scaled so, one is exact
         curvature = curvature[:1] * K / max(K - 1, 1)
     diagonal = weighted_squares(loss.X, curvature)
+    require(np.isfinite(diagonal).all(), "X is too large: its squares overflow")
     floor = loss.penalty + RIDGE * diagonal + (diagonal + loss.penalty == 0)
     if worth_factorising(loss, iteration):
         rows = max(600, 3 * loss.shape[1], len(loss.X) / (4 * len(curvature)))

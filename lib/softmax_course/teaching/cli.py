@@ -110,4 +110,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return start(Path(options.folder), not options.no_launch, not options.without_solutions)
     except OSError as error:
-        parser.exit(1, f"softmax-course: error: {error}\n")
+        parser.exit(1, f"softmax-course: error: cannot write the course there: {error}\n")

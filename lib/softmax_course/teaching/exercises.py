@@ -40,9 +40,9 @@ class Case:
             return "it returned None. Did you forget `return`?"
         for before, after in zip(self.arguments, arguments):
             if isinstance(before, np.ndarray) and not np.array_equal(before, after):
-                return "it changed an array that it was given. Write `a = a - b`, not `a -= b`."
+                return "it changed an array that it was given. Work on a `.copy()` of it."
         try:
-            numbers = np.asarray(result, dtype=float)
+            numbers = np.real_if_close(result).astype(float)
         except (TypeError, ValueError):
             return f"it returned a {type(result).__name__}, where a number or an array is due."
         return None if same(numbers, self.right) else self.diagnose(numbers)

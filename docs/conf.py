@@ -15,5 +15,6 @@ autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 
 html_theme = "sphinx_book_theme"
+html_theme_options = {"navbar_persistent": []}  # one search box, in the sidebar
 html_show_copyright = False
 html_context = {"default_mode": "light"}

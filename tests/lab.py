@@ -47,7 +47,9 @@ def server(folder):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     token, settings = secrets.token_hex(), folder / "settings"
-    settings.mkdir()
+    quiet = settings / "lab/user-settings/@jupyterlab/apputils-extension"
+    quiet.mkdir(parents=True)
+    (quiet / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     (settings / "jupyter_server_config.py").write_text(
         "c.ServerApp.ip = '127.0.0.1'\n"
         "c.LabApp.open_browser = c.ServerApp.open_browser = False\n"
@@ -101,6 +103,7 @@ def draw(page, digit, seed=None):
     """Draw on the pad with the mouse. Returns the seconds from the last lift to the answer."""
     pad = page.locator(".digit-pad:visible")
     pad.get_by_role("button", name="Clear").click()
+    pad.scroll_into_view_if_needed()
     box = pad.locator(".paper").bounding_box()
     for path in strokes(digit, seed):
         first, *rest = (path * box["width"] + [box["x"], box["y"]]).tolist()
@@ -132,7 +135,7 @@ def response(element, event, act):
 
 def move_slider(page, share=0.1):
     """Click a share of the way along the slider. Returns the seconds until it has redrawn."""
-    box = page.locator(".noUi-base:visible").last.bounding_box()
-    place = box["x"] + share * box["width"], box["y"] + box["height"] / 2
+    track = page.locator(".noUi-base:visible").last
+    place = {"x": share * track.bounding_box()["width"], "y": 1}
     picture = page.locator(".softmax-course-picture:visible").last
-    return response(picture, "pointerdown", lambda: page.mouse.click(*place))
+    return response(picture, "pointerdown", lambda: track.click(position=place))

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
-from .directions import Direction, steepest
+from .directions import LBFGS, Direction, Momentum, Newton, steepest
 from .inputs import check_descent, require
 from .objective import Array, Objective, Point
 from .steps import Armijo, StepRule
@@ -81,6 +81,7 @@ def descend(
     :param callback: called with the weights of each iterate, the start included.
     :param progress: whether to show a bar; by default it appears after two seconds.
     """
+    require(not isinstance(step, Momentum | Newton | LBFGS), "pass a direction as direction=")
     choose = deepcopy(direction)
     rule = getattr(choose, "step", Armijo()) if step is None else step
     check_descent(objective, validation, rule, choose, max_iter, tol)

@@ -1,8 +1,6 @@
 """Checks on what callers pass in, kept apart so that the mathematics reads without them."""
 
-from inspect import signature
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -65,18 +63,12 @@ def check_descent(
     require(methods, "the objective must have the methods value(w) and gradient(w)")
     is_loss = validation is None or hasattr(validation, "value")
     require(is_loss, "validation must be an objective, such as SoftmaxLoss(X, y)")
-    rules = "step must be a rule such as Constant(0.1) or Armijo(); a direction goes in direction="
-    require(takes(step, 4), rules)
-    require(takes(direction, 1), "direction must be a function of a point, such as Newton()")
+    require(is_function(step), "step must be a rule, such as Constant(0.1) or Armijo()")
+    require(is_function(direction), "direction must be a function of a point, such as Newton()")
     counts = isinstance(max_iter, Integral) and max_iter >= 0
     require(counts, f"max_iter must be an integer and not negative, not {max_iter}")
     require(tol >= 0, f"tol must not be negative, not {tol}")
 
 
-def takes(function: Any, count: int) -> bool:
-    """Whether this is a function, and not a class, that accepts so many arguments."""
-    try:
-        signature(function).bind(*range(count))
-    except TypeError:
-        return False
-    return not isinstance(function, type)
+def is_function(thing: object) -> bool:
+    return callable(thing) and not isinstance(thing, type)

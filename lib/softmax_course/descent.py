@@ -33,9 +33,7 @@ class Run:
     losses: Array  #: The loss at each iterate.
     validation_losses: Array  #: The validation loss at each iterate; empty if there is none.
     steps: Array  #: The accepted steps; steps[k] leads from iterate k to iterate k + 1.
-    evaluations: NDArray[
-        np.int_
-    ]  #: How often the loss had been evaluated on reaching each iterate.
+    evaluations: NDArray[np.int_]  #: The running count of loss evaluations at each iterate.
     status: Status  #: "converged", "max_iter", "stalled" or "diverged".
 
     def __repr__(self) -> str:

@@ -63,12 +63,10 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):
 
         weights = as_weights(sample_weight, len(labels))
         if self.class_weight is not None:
-            weights = (
-                weights
-                * compute_class_weight(
-                    self.class_weight, classes=self.classes_, y=y, sample_weight=weights
-                )[labels]
+            per_class = compute_class_weight(
+                self.class_weight, classes=self.classes_, y=y, sample_weight=weights
             )
+            weights = weights * per_class[labels]
         # Two classes share one w = W₁ - W₀ with W₀ = -W₁, so ‖W‖² is only half of ‖w‖².
         l2 = (2 if binary else 1) / (self.C * as_weights(weights, len(labels)).sum())
         loss = SoftmaxLoss(features, labels, l2, sample_weight=weights, centre=True)

@@ -17,7 +17,7 @@ Picture: TypeAlias = str | os.PathLike[str] | IO[bytes] | Image.Image
 
 MAX_PIXELS = 250_000_000  # the largest phone cameras take 200 million
 SMALLEST, LARGEST = 140, 1024  # the longer side of a picture is brought into this range
-INK = 0.28  # the share of a bitmap to cover; ties in distance raise it to UCI's 31%
+INK = 0.28  # the share of a bitmap to cover; UCI's digits cover 31%
 
 register_heif_opener()
 
@@ -80,9 +80,9 @@ def brightness(image: Image.Image, draft: bool = False) -> Array:
 
 def lay_on_paper(grey: Array, alpha: Array) -> Array:
     """Fill transparent parts with the paper, if some is opaque, or else the ink's opposite."""
-    opaque = grey[alpha >= alpha.max() / 2]
-    usual = np.median(opaque)
-    holds_paper = np.mean(alpha >= alpha.max() / 2) > 0.6 or np.ptp(opaque) > 128
+    opaque = alpha >= alpha.max() / 2
+    usual = np.median(grey[opaque])
+    holds_paper = opaque.mean() > 0.6 or np.ptp(grey[opaque]) > 128
     return alpha * grey + (1 - alpha) * (usual if holds_paper else 255 * (usual < 128))
 
 

@@ -51,7 +51,7 @@ def gradient_error(objective: Objective, weights: Array, h: float = 1e-5) -> flo
     for index in np.ndindex(weights.shape):
         nudge = np.zeros_like(weights)
         nudge[index] = h
-        rise = objective.value(weights + nudge) - objective.value(weights - nudge)
+        rise = Point(objective, weights + nudge).value - Point(objective, weights - nudge).value
         estimate[index] = rise / (2 * h)
     claimed = objective.gradient(weights)
     size = max(np.linalg.norm(claimed), np.linalg.norm(estimate), np.finfo(float).tiny)

@@ -126,7 +126,7 @@ def probability_bars(ax: Axes, probabilities: Array) -> None:
     ax.set(xticks=range(10), xlabel="digit", ylabel="probability", ylim=(0, 1))
 
 
-def loss_curves(runs: Mapping[str, Run]) -> Any:
+def loss_curves(runs: Mapping[str, Run]) -> None:
     """Training and held-out loss side by side, with a dot where each held-out loss is lowest."""
     left, right = panels(2)
     for name, run in runs.items():
@@ -138,7 +138,6 @@ def loss_curves(runs: Mapping[str, Run]) -> Any:
         ax.set_xscale("symlog", linthresh=1, linscale=0.5)  # logarithmic, with room for 0
         ax.set(yscale="log", xlabel="iteration", ylabel=name, xlim=(0, None))
     left.legend(loc="lower left")
-    return left, right
 
 
 def contours(ax: Axes, value: Surface, window: Window, path: Sequence[Array] = ()) -> None:
